@@ -1,0 +1,1 @@
+"""Models: they find a sentence's events and pairs, and give each label a probability."""

@@ -1,0 +1,1 @@
+"""One encoder pass over a sentence, and small heads over its verbs' vectors."""

@@ -1,0 +1,1 @@
+"""From raw text to parsed sentences, and the grammar that is read off them."""
