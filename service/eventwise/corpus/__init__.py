@@ -1,0 +1,1 @@
+"""Labelled text: one reader for each source format, all yielding `Example`."""

@@ -1,0 +1,1 @@
+"""Scores a model on labelled text, through the same path that serves it."""

@@ -1,0 +1,1 @@
+"""Makes model folders. Serving imports nothing from here."""

@@ -1,0 +1,77 @@
+"""Trains a neural model from a pretrained encoder, and writes its folder."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import torch
+from transformers import AutoTokenizer
+
+from eventwise.classifiers.folder import Manifest
+from eventwise.classifiers.neural.heads import write_heads
+from eventwise.classifiers.neural.inputs import Vocabulary
+from eventwise.classifiers.neural.model import ENCODER, HEADS, TOKENIZER, NeuralModel
+from eventwise.corpus.example import Example, label_counts
+from eventwise.training.calibration import fit_scaling, fit_thresholds
+from eventwise.training.curriculum import Curriculum
+from eventwise.training.export import served_heads, write_encoder
+from eventwise.training.finetune import fine_tune
+from eventwise.training.frozen import head_rows, scaled
+from eventwise.training.lessons import merged
+from eventwise.training.network import Network
+from eventwise.training.recipe import Recipe
+from eventwise.training.teacher import taught_parses
+
+
+def train_neural(
+    train: Sequence[Example], dev: Sequence[Example], recipe: Recipe, out: Path, work: Path
+) -> None:
+    """Checkpoints and the teacher's parses go into `work`, so the same call resumes."""
+    work.mkdir(parents=True, exist_ok=True)
+    torch.manual_seed(recipe.seed)
+    torch.set_flush_denormal(True)
+    tokenizers: type = AutoTokenizer
+    vocabulary = Vocabulary(tokenizers.from_pretrained(recipe.encoder).backend_tokenizer)  # type: ignore[attr-defined]
+    network = Network(recipe.encoder, vocabulary.markers)
+    teacher = {}
+    if recipe.teacher:
+        teacher = taught_parses(_for_teacher(train), work / "teacher.jsonl", recipe.teacher)
+    curriculum = Curriculum(train, teacher, vocabulary, recipe.seed)
+    if curriculum.left_out:
+        print(f"Left out {curriculum.left_out} sentences longer than the window.", file=sys.stderr)
+    fine_tune(network, curriculum, recipe, work / "checkpoint.pt")
+    training = asdict(recipe) | {"labels": label_counts(train)}
+    write_model(network, vocabulary, dev, Manifest("neural", "1", training=training), out)
+
+
+def write_model(
+    network: Network, vocabulary: Vocabulary, dev: Sequence[Example], manifest: Manifest, out: Path
+) -> None:
+    """Export the network, then calibrate it on `dev` as it will be served."""
+    out.mkdir(parents=True, exist_ok=True)
+    vocabulary.tokenizer.save(str(out / TOKENIZER), pretty=False)
+    write_encoder(network, out / ENCODER)
+    write_heads(served_heads(network), out / HEADS)
+    model = NeuralModel(out, manifest)
+    for task, rows in head_rows(model, merged(dev)).items():
+        logits = model.heads[task].logits(rows.inputs)
+        scaling = fit_scaling(logits, rows.classes)
+        model.heads[task] = scaled(model.heads[task], scaling)
+        if thresholds := fit_thresholds(task, scaling.probabilities(logits), rows.classes):
+            manifest.thresholds[task] = thresholds
+    write_heads(model.heads, out / HEADS)
+    manifest.write(out, ENCODER, TOKENIZER, HEADS)
+
+
+def _for_teacher(train: Sequence[Example]) -> list[str]:
+    """Real sentences without a tree that hold a labelled pair, or were chosen for the teacher."""
+    with_tree = {example.text for example in train if example.structure}
+    return [
+        example.text
+        for example in train
+        if (example.pairs or not example.clauses)
+        and example.text not in with_tree
+        and example.source != example.collection
+        and len(example.text.split()) < 70
+    ]
