@@ -1,0 +1,1 @@
+"""Corpus jobs: streams of documents in, shards of results out, on one core or many machines."""
