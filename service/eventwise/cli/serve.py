@@ -46,10 +46,14 @@ def _setting(
 @_setting("time-budget", "Seconds for a request, waiting included, before a 504.", type=_SECONDS)
 @_setting("client-timeout", "Seconds in which a client must send its request.", type=_SECONDS)
 @_setting(
-    "api-keys", "Keys, separated by commas. Prefer the variable or the file: others can see a flag."
+    "api-keys",
+    "Keys, separated by commas. Prefer the variable or the file: others can see a flag.",
+    default=None,
 )
 @_setting("api-keys-file", "A file with a key on each line.", type=options.FILE)
-@_setting("cors-origins", "Origins that browsers may call from, separated by commas, or *.")
+@_setting(
+    "cors-origins", "Origins that browsers may call from, separated by commas, or *.", default=None
+)
 def serve(
     model_dir: tuple[Path, ...],
     api_keys: str | None,

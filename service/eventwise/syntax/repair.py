@@ -19,6 +19,8 @@ def repaired(
         if token.tag != tag:
             lemma = token.lemma if token.is_verb else verb_lemma(token.text, tag)
             tokens[verb] = token._replace(tag=tag, lemma=lemma)
+        if token.tag.startswith("NN") and tag in ("VBD", "VBP", "VBZ"):
+            _free_subject(sentence, tokens, verb)
 
     parsed, reported = coordinated(sentence), {pair[:2] for pair in pairs}
     for first, second, conjunction in parsed:
@@ -30,6 +32,26 @@ def repaired(
         if pair[:2] not in known:
             _conjoin(tokens, pair)
     return Sentence(tokens, sentence.vectors)
+
+
+def with_evident_verbs(sentence: Sentence) -> Sentence:
+    """A "noun" that has a subject and is conjoined with a verb is one too: "It burst and sank"."""
+    tokens = list(sentence.tokens)
+    for first, second, _ in coordinated(sentence):
+        is_noun = tokens[first].tag in ("NN", "NNS")
+        if is_noun and tokens[second].is_verb and sentence.dependents(first, "nsubj"):
+            tokens[first] = tokens[first]._replace(tag=tokens[second].tag)
+    return Sentence(tokens, sentence.vectors)
+
+
+def _free_subject(sentence: Sentence, tokens: list[Token], verb: int) -> None:
+    """In "the price rises", read as one noun phrase, the noun before the verb is its subject."""
+    noun = verb - 1
+    if noun in sentence.dependents(verb, "compound") and not sentence.dependents(verb, "nsubj"):
+        tokens[noun] = tokens[noun]._replace(dep="nsubj")
+        for child in sentence.dependents(verb, "det", "poss", "amod", "compound", "nummod"):
+            if child < noun:
+                tokens[child] = tokens[child]._replace(head=noun)
 
 
 def _conjoin(tokens: list[Token], pair: Link) -> None:
@@ -47,7 +69,7 @@ def _conjoin(tokens: list[Token], pair: Link) -> None:
     # What stands before the "and" cannot belong to the second conjunct.
     own = conjunction is not None and first < conjunction < second
     for index in range(conjunction if own and conjunction else first):
-        if tokens[index].head == second:
+        if tokens[index].head == second and index != first:
             attach(index, first)
     if own and conjunction and not _dominates(tokens, conjunction, first):
         attach(conjunction, first, "cc")

@@ -19,6 +19,7 @@ from eventwise.syntax.cleaning import clean_word
 from eventwise.syntax.parser import default_parser
 from eventwise.syntax.phrases import Tree, TreeSource
 from eventwise.syntax.projection import project
+from eventwise.syntax.repair import with_evident_verbs
 from eventwise.syntax.sentence import Sentence
 from eventwise.training.calibration import Classes
 from eventwise.training.targets import parsed, targets
@@ -96,8 +97,8 @@ def with_parses(examples: Sequence[Example]) -> Iterator[tuple[Example, Sentence
         if example.phrases:
             tree, spans = example.phrases
             words = [(clean_word(example.text[s.start : s.end]) or "-", s) for s in spans]
-            yield example, default_parser().parse_words([words])[0], tree
+            yield example, with_evident_verbs(default_parser().parse_words([words])[0]), tree
         else:
             sharing[example.text].append(example)
     for same, sentence in zip(sharing.values(), parsed(list(first_of_text.values())), strict=True):
-        yield from ((example, sentence, None) for example in same)
+        yield from ((example, with_evident_verbs(sentence), None) for example in same)

@@ -76,9 +76,9 @@ class Svm:
         return self.decide(matrix(items, self.rows) @ self.weights[:-1] + self.weights[-1])
 
     def decide(self, scores: Doubles) -> Classes:
-        return np.where(
-            scores.max(axis=1) >= self.threshold, scores.argmax(axis=1), scores.shape[1]
-        )
+        reached = scores.max(axis=1) >= self.threshold
+        classes: Classes = np.where(reached, scores.argmax(axis=1), scores.shape[1])
+        return classes
 
 
 def fit_svm(

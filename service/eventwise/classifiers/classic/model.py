@@ -18,6 +18,7 @@ from eventwise.syntax.clauses import Clauses
 from eventwise.syntax.coordination import find_events, find_pairs
 from eventwise.syntax.phrases import Tree, TreeSource, conjoined_verbs
 from eventwise.syntax.projection import project
+from eventwise.syntax.repair import with_evident_verbs
 from eventwise.syntax.sentence import Sentence
 
 FEATURES, WEIGHTS = "features.json", "weights.npz"
@@ -76,6 +77,7 @@ class ClassicModel:
     def read(
         self, sentence: Sentence, progress: Callable[[], None] = lambda: None
     ) -> "ClassicReading":
+        sentence = with_evident_verbs(sentence)
         reading = ClassicReading(
             sentence, self._classifiers, self._trees(sentence) if self._trees else None
         )

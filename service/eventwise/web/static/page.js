@@ -85,6 +85,7 @@ $("form").addEventListener("submit", (event) => {
   event.preventDefault();
   attempt(analyze);
 });
+$("text").addEventListener("input", () => ($("example").value = ""));
 $("text").addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) attempt(analyze);
 });

@@ -37,10 +37,10 @@ export function showResult(text, analysis) {
     sentence.node.append(text.slice(sentence.done, event.start), button);
     sentence.done = event.end;
   }
-  for (const pair of analysis.pairs) sentences[events.get(pair.first).sentence].pairs.push(pair);
-  for (const { node, done, end, pairs } of sentences) {
-    node.append(text.slice(done, end));
-    node.classList.toggle("paired", pairs.length > 0);
+  for (const { node, done, end } of sentences) node.append(text.slice(done, end));
+  for (const pair of analysis.pairs) {
+    sentences[events.get(pair.first).sentence].pairs.push(pair);
+    for (const id of [pair.first, pair.second]) buttons.get(id).classList.add("paired");
   }
   const skipped = analysis.skipped.map(({ start, end, reason }) =>
     make("p", { className: "skipped" }, `Not analysed (${reason}): ${text.slice(start, Math.min(end, start + 40))}…`));
