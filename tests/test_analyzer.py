@@ -64,6 +64,7 @@ def test_the_contracts_example(neural):
     "rewrite",
     [
         lambda text: wrapped(text, 72),
+        lambda text: text.replace("crossed", "cross-\ned").replace("street.", "street.[12]"),
         lambda text: wrapped(text, 31).replace("\n", " \r\n"),
         lambda text: "\ufeff" + text.replace(" ", " \t\u00a0"),
         lambda text: text.replace('"We', "\u201cWe").replace('"', "\u201d").replace("'", "\u2019"),

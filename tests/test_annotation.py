@@ -89,6 +89,14 @@ def test_not_a_pair_answers_both_questions(cli, one):
     assert (record["temporal"], record["causal"]) == (None, None)
 
 
+def test_a_latecomer_does_not_unsettle_an_item(cli, one):
+    late = Person(one, "cy").says("AFTER")
+    for name in ("al", "bo"):
+        Person(one, name).says("BEFORE", "result")
+    late.says("similar")
+    assert read_lines(cli("annotate", "export", one).stdout)[0]["temporal"] == "BEFORE"
+
+
 def test_undo_and_skip(one):
     al = Person(one, "al").says("BEFORE", "result")
     assert (al.state["done"], al.state["left"]) == (1, 0)

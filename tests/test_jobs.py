@@ -48,6 +48,7 @@ def test_the_table_holds_no_control_characters(cli):
     [
         CLEAN.encode(),
         CLEAN.encode("cp1252"),
+        CLEAN.replace(',"', ', "').replace("genre", 'genre,"Long\nnote"').encode(),
         SEMICOLONS.encode("utf-8-sig"),
         SEMICOLONS.replace(';"', '\t"')
         .replace('";', '"\t')

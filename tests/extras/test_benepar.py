@@ -58,7 +58,7 @@ def analyzer(tmp_path_factory):
         force_root_constituent=True,
     )
     parser = parse_chart.ChartParser(
-        None, decode_chart.ChartDecoder.build_vocab([TREE]), None, settings
+        {"UNK": 0}, decode_chart.ChartDecoder.build_vocab([TREE]), None, settings
     )
     example = SimpleNamespace(words=words, space_after=[True] * 6 + [False] * 2, tree=TREE)
     ((_, batch),) = parser.encode_and_collate_subbatches([example], 100)

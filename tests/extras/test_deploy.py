@@ -65,7 +65,7 @@ def test_every_query_returns_data_from_a_real_prometheus(server, tmp_path):
     "name", yaml.safe_load((DEPLOY / "kubernetes/kustomization.yaml").read_text())["resources"]
 )
 def test_kubernetes_manifests_fit_their_schemas(name):
-    assert "Validated" in run(
+    assert "passed for resource" in run(
         TOOLS / "kubernetes-validate", "--strict", DEPLOY / "kubernetes" / name
     )
 

@@ -49,6 +49,7 @@ ARRESTED = "He/PRP/nsubjpass/2 was/VBD/auxpass/2 held/VBN/ROOT/2 and/CC/cc/2"
             "may/MD/aux/1 go/VB/ROOT/1 and/CC/cc/1 be/VB/auxpass/4 X/VBN/conj/1",
             {"modal": "may", "passive": True},
         ),
+        (f"{NOT_STOP} nor/CC/cc/3 we/PRP/nsubj/6 X/VBD/conj/3", {"negated": True}),
         ("Nobody/NN/nsubj/1 X/VBD/ROOT/1", {"negated": True}),
         ("He/PRP/nsubj/3 not/RB/neg/3 only/RB/advmod/3 X/VBD/ROOT/3", {"negated": False}),
         ("There/EX/expl/1 X/VBD/ROOT/1 rain/NN/attr/1", {"subject": 2}),

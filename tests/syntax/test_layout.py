@@ -46,6 +46,16 @@ def cleaned(text, newlines="auto"):
             ["The fire didn't spread to the café"],
         ),
         ("MR. LEE AND I LEFT. IT RAINED.", ["Mr. Lee and I left. It rained."]),
+        ("It rose.[1] It fell,² as 5² didn`t.", ["It rose. It fell, as 52 didn't."]),
+        (
+            "HE SLIPPED\nAND BROKE HIS WRIST ON THE STAIRS.",
+            ["He slipped and broke his wrist on the stairs."],
+        ),
+        (
+            "Smokes daily\nDrinks wine\nWalks to work",
+            ["Smokes daily", "Drinks wine", "Walks to work"],
+        ),
+        ("Storm shuts the port\nThe storm came.", ["Storm shuts the port", "The storm came."]),
         ("The UN and NATO met.", ["The UN and NATO met."]),
     ],
 )

@@ -31,11 +31,11 @@ def agreement(entries: Sequence[Entry]) -> dict[str, dict[str, Any]]:
     """For each task, between each item's first two labellers, taken in the order of their names."""
     both = []
     for entry in entries:
-        finished = [
-            (person, labels) for person, labels in entry.labels.items() if labels in entry.complete
-        ][:2]
-        if len(finished) == 2:
-            both.append([labels for _, labels in sorted(finished, key=lambda each: each[0])])
+        counted = [id(labels) for labels in entry.complete]
+        if len(counted) == 2:
+            both.append(
+                [labels for _, labels in sorted(entry.labels.items()) if id(labels) in counted]
+            )
     return {
         task: measures(pairs, (*labels, NONE))
         for task, labels in LABELS.items()

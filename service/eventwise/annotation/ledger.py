@@ -15,15 +15,15 @@ class Entry:
 
     kind: str
     needed: int
-    #: Each person's labels by question, in the order in which the people came.
+    #: Each person's labels by question, in the order of their last answers.
     labels: dict[str, Labels] = field(default_factory=dict)
     decisions: Labels = field(default_factory=dict)
     skipped: set[tuple[str, str]] = field(default_factory=set)
 
     @property
     def complete(self) -> list[Labels]:
-        """The labels of those who have answered every question."""
-        return [labels for labels in self.labels.values() if not self._open(labels)]
+        """The labels of the first people to answer every question. A latecomer changes nothing."""
+        return [labels for labels in self.labels.values() if not self._open(labels)][: self.needed]
 
     @property
     def agreed(self) -> Labels:
@@ -67,11 +67,9 @@ def read_ledger(project: Project) -> dict[int, Entry]:
         if answer.value == SKIP:
             entry.skipped.add((answer.person, answer.role))
             continue
-        labels = (
-            entry.labels.setdefault(answer.person, {})
-            if answer.role == LABELLER
-            else entry.decisions
-        )
+        labels = entry.decisions
+        if answer.role == LABELLER:
+            labels = entry.labels[answer.person] = entry.labels.pop(answer.person, {})
         labels[answer.question] = label_of(answer.question, answer.value)
         if answer.value == NONE:
             refused[answer.item].append(labels)

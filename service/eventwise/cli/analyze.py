@@ -101,6 +101,8 @@ def analyze(
     inputs = inputs or (_STDIN,)
     form = form or ("table" if sys.stdout.isatty() and not output else "jsonl")
     fields, alone = Fields(text_field, id_field, keep), is_one_text(inputs)
+    if alone and fields != Fields():
+        raise click.UsageError("Plain text has no fields. Name a .jsonl or .csv file instead.")
     _check(inputs, form, keep, output, alone)
     model = model if model in SHIPPED else str(locate(model))
     checksums = read_manifest(locate(model)).files

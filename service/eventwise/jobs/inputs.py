@@ -14,10 +14,15 @@ from eventwise.errors import DataError
 from eventwise.jobs.records import BadRecord, Fields, Record, folded
 from eventwise.jobs.spreadsheet import read_csv
 
-_TEXT, _JSON_LINES, _CSV = (".txt", ".text", ".md", ""), (".jsonl", ".ndjson"), (".csv", ".tsv")
+_TEXT, _JSON_LINES, _CSV = (
+    (".txt", ".text", ".md", ""),
+    (".jsonl", ".ndjson", ".json"),
+    (".csv", ".tsv"),
+)
 _NOT_TEXT = {
     b"PK\x03\x04": "a zip or Office file",
     b"%PDF": "a PDF",
+    b"{\\rtf": "rich text",
     b"\xd0\xcf\x11\xe0": "an Office file",
 }
 
@@ -36,6 +41,8 @@ def input_files(
                 for f in folders
                 if f[0] != "." and not (outside and Path(folder, f).resolve() == outside.resolve())
             )
+            links = (Path(folder, name) for name in folders if Path(folder, name).is_symlink())
+            yield from ((link, str(link), False) for link in links)
             for file in (Path(folder, name) for name in sorted(files) if name[0] != "."):
                 yield file, str(file), _suffix(file) in _TEXT + _JSON_LINES + _CSV
 
@@ -68,7 +75,10 @@ def read_file(path: Path, name: str, known: bool, fields: Fields) -> Iterator[Re
 def text_record(content: bytes, name: str, id: str | None) -> Record:
     if kind := next((kind for magic, kind in _NOT_TEXT.items() if content.startswith(magic)), None):
         raise DataError(f"{name} is {kind}. Save it as plain text or CSV.")
-    return Record(name, id, decode(content, name))
+    text = decode(content, name)
+    if text.count("\0", 0, 1000) > min(len(text), 1000) / 4:
+        raise DataError(f"{name} is binary, or UTF-16 without a byte order mark. Save it as UTF-8.")
+    return Record(name, id, text)
 
 
 def _records(path: Path, name: str, fields: Fields) -> Iterator[Record | BadRecord]:

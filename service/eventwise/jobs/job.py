@@ -51,6 +51,11 @@ class Progress:
             totals,
             *(f"{counts[name]:,} {note}" for name, note in notes.items() if counts[name]),
         ]
+        lines += [
+            f"{count:,} documents {name}"
+            for name, count in counts.items()
+            if name.startswith("without ")
+        ]
         for task, labels in LABELS.items():
             lines.append(
                 f"{task}: "

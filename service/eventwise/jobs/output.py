@@ -52,7 +52,8 @@ class Output:
                 raise OptionError(
                     f"{folder} was begun with other {' and '.join(changed)}, "
                     "so it cannot be resumed. "
-                    "Restore them, or name a new folder with --output."
+                    "Repeat the first command, on the same files by the same paths, "
+                    "or name a new folder with --output."
                 )
             yield output
 

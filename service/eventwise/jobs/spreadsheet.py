@@ -28,9 +28,11 @@ def read_csv(lines: Iterable[str], name: str, fields: Fields) -> Iterator[Record
     )
     kept = {field: _column(header, field, name) for field in fields.keep}
 
-    rows = csv.reader(chain(top[above + 1 :], lines), delimiter=separator, strict=True)
+    rows = csv.reader(
+        chain(top[above:], lines), delimiter=separator, skipinitialspace=True, strict=True
+    )
     while True:
-        place = f"{name}:{above + rows.line_num + 2}"
+        place = f"{name}:{above + rows.line_num + 1}"
         try:
             row = next(rows)
         except StopIteration:
@@ -38,8 +40,7 @@ def read_csv(lines: Iterable[str], name: str, fields: Fields) -> Iterator[Record
         except csv.Error as error:
             yield BadRecord(
                 place,
-                "a quote is out of place between here and line "
-                f"{above + rows.line_num + 1} ({error})",
+                f"a quote is out of place between here and line {above + rows.line_num} ({error})",
             )
             continue
         if not "".join(row).strip() or row == header:
@@ -52,6 +53,10 @@ def read_csv(lines: Iterable[str], name: str, fields: Fields) -> Iterator[Record
             )
         elif len(row) <= text:
             yield BadRecord(place, f"the row ends before the column {fields.text!r}")
+        elif separator == "\t" and "\t" in row[text] and "\n" in row[text]:
+            yield BadRecord(
+                place, f"an open quote takes in the rows up to line {above + rows.line_num}"
+            )
         elif is_garbled("".join(row)):
             yield BadRecord(
                 place, "not in the encoding of the file's beginning; save the file as UTF-8"
@@ -68,9 +73,9 @@ def _find_header(top: list[str], name: str, text_field: str) -> tuple[int, str, 
     """The first line that has the text column's name as a cell, with its separator and cells."""
     found = [
         (number, separator if len(cells) > 1 else _NO_SEPARATOR, cells)
-        for number, line in enumerate(top)
+        for number in range(len(top))
         for separator in _SEPARATORS
-        for cells in csv.reader([line], delimiter=separator, skipinitialspace=True)
+        for cells in islice(csv.reader(top[number:], delimiter=separator, skipinitialspace=True), 1)
         if folded(text_field) in map(folded, cells)
     ]
     if not found:
@@ -80,7 +85,10 @@ def _find_header(top: list[str], name: str, text_field: str) -> tuple[int, str, 
             "Name the column with --text-field."
         )
     # A title may be that very word, alone on its line.
-    return next((each for each in found if sum(map(bool, each[2])) > 1), found[0])
+    below = range(found[0][0] + 1, len(top))
+    following = next((number for number in below if top[number].strip(_SEPARATORS + " \r\n")), 0)
+    near = (each for each in found if each[0] in (found[0][0], following))
+    return next((each for each in near if sum(map(bool, each[2])) > 1), found[0])
 
 
 def _column(header: list[str], field: str, name: str) -> int:

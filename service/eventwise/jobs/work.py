@@ -83,6 +83,7 @@ def run_shard(shard: Shard, options: Options) -> Result:
             explain=options.explain,
         )
         done.append((position, record, analysis))
+        tally.counts.update(f"without {name}" for name, kept in record.kept.items() if kept is None)
         tally.counts.update(
             f"{task} {prediction.label}" for task, prediction in analysis.predictions()
         )

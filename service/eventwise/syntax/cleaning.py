@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
+from string import punctuation
 from typing import NamedTuple
 
 from eventwise.analysis import Span
@@ -12,11 +13,16 @@ from eventwise.analysis import Span
 #: A longer run without a space is no English word, and costs the tokenizer quadratic time.
 LONGEST_WORD = 256
 
-# Control characters separate words. A soft hyphen at a line end joins them.
-_WORD = re.compile(r"(?:\xad[ \t]*[\r\n]+[ \t]*|[^\s\x00-\x1f\x7f-\x9f])+")
+# Control characters separate words, except for Windows' quotes misread as Latin-1 (0x91 to 0x94).
+# A soft hyphen at a line end joins two words.
+_WORD = re.compile(r"(?:\xad[ \t]*[\r\n]+[ \t]*|[^\s\x00-\x1f\x7f-\x90\x95-\x9f])+")
+_FOOTNOTE = re.compile(r"(?<=[^\d\]])(?:\[\d{1,3}\]){1,9}$|(?<=[.,;!?])[⁰¹²³⁴-⁹]{1,3}$")
+_BACKTICK = re.compile(r"(?<=\w)`(?=\w)")
+#: That of the ligature ffi. A few other characters would unfold into whole phrases.
+_LONGEST_EXPANSION = 3
 _PLAIN = str.maketrans(
-    dict.fromkeys("\u2018\u2019\u201a\u201b\u02bc\u00b4\u2032", "'")
-    | dict.fromkeys("\u201c\u201d\u201e\u201f\u00ab\u00bb", '"')
+    dict.fromkeys("\u2018\u2019\u201a\u201b\u02bc\u00b4\u2032\x91\x92", "'")
+    | dict.fromkeys("\u201c\u201d\u201e\u201f\u00ab\u00bb\x93\x94", '"')
     | dict.fromkeys("\u2010\u2011", "-")
 )
 _SENTENCE_END = re.compile(r"[.!?][\"')\]]*$")
@@ -42,15 +48,22 @@ class Passage:
         return Passage(self.text[start:end], self.starts[start:end], self.ends[start:end])
 
 
-def clean(text: str, block: Span) -> tuple[Passage, list[Span]]:
-    """Clean one block of `text`. Also return the words that were left out for their length."""
+def clean(text: str, block: Span, known: Container[str] = ()) -> tuple[Passage, list[Span]]:
+    """Clean one block of `text`. Also return the words that were left out for their length.
+
+    A word that is hyphenated at a line end loses its hyphen if it is `known` without one.
+    """
     words, too_long = [], []
     for match in _WORD.finditer(text, block.start, block.end):
-        start, end = match.span()
-        if match[0].isascii():
-            word = _Word(match[0], range(start, end), range(start + 1, end + 1))
+        (start, end), raw = match.span(), match[0]
+        if not raw.isalpha():
+            raw = _BACKTICK.sub("'", _FOOTNOTE.sub("", raw))
+        if raw.isascii():
+            word = _Word(
+                raw, range(start, start + len(raw)), range(start + 1, start + len(raw) + 1)
+            )
         else:
-            word = _simplify(match[0], start)
+            word = _simplify(raw, start)
         if len(word.text) > LONGEST_WORD:
             too_long.append(Span(start, end))
         elif word.text:
@@ -58,9 +71,11 @@ def clean(text: str, block: Span) -> tuple[Passage, list[Span]]:
 
     passage, parts = Passage(), list[str]()
     for word, cased in zip(words, recase([word.text for word in words]), strict=True):
-        if parts and not _wrapped_at_hyphen(
-            parts[-1], text[passage.ends[-1] : word.starts[0]], cased
-        ):
+        if parts and _wrapped_at_hyphen(parts[-1], text[passage.ends[-1] : word.starts[0]], cased):
+            if (parts[-1][:-1] + cased).strip(punctuation).lower() in known:
+                parts[-1] = parts[-1][:-1]
+                del passage.starts[-1], passage.ends[-1]
+        elif parts:
             parts.append(" ")
             passage.starts.append(passage.ends[-1])
             passage.ends.append(word.starts[0])
@@ -81,7 +96,7 @@ def _simplify(word: str, offset: int) -> _Word:
     text, starts, ends = list[str](), list[int](), list[int]()
     for start, end in _clusters(word):
         plain = unicodedata.normalize("NFKC", word[start:end].translate(_PLAIN))
-        for character in plain:
+        for character in plain if len(plain) <= _LONGEST_EXPANSION * (end - start) else word[start]:
             category = unicodedata.category(character)
             if category not in ("Cf", "Cc") and not character.isspace():
                 text.append("\ufffd" if category == "Cs" else character)

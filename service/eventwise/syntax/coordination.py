@@ -100,9 +100,10 @@ def given_links(
 ) -> list[Link]:
     """Pairs of a caller's choosing, each with the "and" that joins it, if one does."""
     earlier = {link.second: link for link in found}
+    parsed = set(coordinated(sentence))
     nominal = [
         link
-        for link in coordinated(sentence)
+        for link in sorted(parsed, key=lambda link: link[:2])
         if not any(sentence.tokens[member].is_verb for member in link[:2])
     ]
     owners = {link.conjunction: link for link in (*nominal, *found)}
@@ -114,6 +115,9 @@ def given_links(
         if member == first and first < second:
             return earlier[second].conjunction
         word = conjunction_between(sentence, first, second)
-        return None if word in owners and owners[word].second != second else word
+        owner = owners.get(word)
+        if owner is None or (owner.second == second and owner not in parsed):
+            return word
+        return None  # it joins other words, or the parser agrees that it joins another verb
 
     return [Link(first, second, conjunction(first, second)) for first, second in pairs]

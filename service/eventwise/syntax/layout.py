@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from eventwise.analysis import Newlines, Span
 
-_LINE = re.compile(r"([^\r\n\v\x85\u2028\u2029]*)(\r\r\n|\r\n|[\r\n\v\x85\u2028\u2029]|\Z)")
+_LINE = re.compile(r"([^\r\n\v\f\x85\u2028\u2029]*)(\r\r\n|\r\n|[\r\n\v\f\x85\u2028\u2029]|\Z)")
 _MARKER = re.compile(
     r"[\s\ufeff]*(?:(?P<hash>#{1,6})\s|(?P<bullet>[•‣◦▪●·])"
     r"|(?:[-*+\u2013]|\d{1,3}[.)]|\(?[a-z]\)|\(\d{1,3}\))\s)\s*(?=\S)"
@@ -19,6 +19,9 @@ _UNFINISHED = re.compile(
     r"|is|are|was|were|has|have|had|mr\.|mrs\.|ms\.|dr\.))$",
     re.IGNORECASE,
 )
+# Capitalised, these open a sentence far more often than they continue one.
+_OPENER = re.compile(r"(?:The|This|These|There|He|She|It|We|They|An?) [a-z]")
+_CONTINUER = re.compile(r"(?:AND|OR|BUT) ")
 _INVISIBLE = str.maketrans("", "", "\ufeff\u200b")
 _LONGEST_HEADING = 20  # words
 # Wrapping by hand or in a proportional font leaves a ragged edge.
@@ -59,7 +62,10 @@ def _lines(text: str) -> Iterator[_Line]:
 
 
 def _paragraph(lines: list[_Line]) -> Iterator[Span]:
-    width = max(len(line.text) for line in lines)
+    # A URL may overhang the margin.
+    width = max((len(line.text) for line in lines if " " in line.text), default=0)
+    if _is_notes([line.text for line in lines]):
+        width = _WIDEST_WRAP
     is_list = sum(line.marker is not None for line in lines) > 1
     start, opens_sentence = lines[0].body, True
     for line, following in pairwise(lines):
@@ -87,9 +93,21 @@ def _is_heading(line: _Line, following: str, full: bool) -> bool:
     opening = following.lstrip("\"'“\u2018([")[:1]
     if len(words) > _LONGEST_HEADING or _UNFINISHED.search(words[-1]):
         return False
-    if not (opening.isupper() or opening.isdigit()):
+    if not (opening.isupper() or opening.isdigit()) or _CONTINUER.match(following):
         return False
-    return not full or (len(words) > 2 and _is_titled(line.text) and not _is_titled(following))
+    return (
+        not full
+        or bool(_OPENER.match(following))
+        or (len(words) > 2 and _is_titled(line.text) and not _is_titled(following))
+    )
+
+
+def _is_notes(lines: list[str]) -> bool:
+    """Three lines or more that each open with a capital, and none of which ends a sentence."""
+    return len(lines) > 2 and all(
+        line[0].isupper() and not line.isupper() and not _FINISHED.search(line[-8:])
+        for line in lines
+    )
 
 
 def _is_titled(text: str) -> bool:

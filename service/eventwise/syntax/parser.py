@@ -16,7 +16,7 @@ from thinc.api import NumpyOps
 
 from eventwise.analysis import Newlines, Skipped, Span
 from eventwise.errors import ModelError
-from eventwise.syntax.cleaning import Passage
+from eventwise.syntax.cleaning import Passage, clean
 from eventwise.syntax.download import parser_path
 from eventwise.syntax.passages import LONGEST_PASSAGE, Unbroken, passages
 from eventwise.syntax.sentence import AND, Sentence, Token
@@ -44,7 +44,7 @@ class Parser:
         """Parse `text` a few passages at a time. No sentence ends inside an `unbroken` span."""
         kept = Unbroken(unbroken)
         batch, size = list[Passage](), 0
-        for passage in passages(text, newlines, kept):
+        for passage in passages(text, newlines, kept, self._nlp.vocab.strings):
             if isinstance(passage, Skipped):
                 yield passage
                 continue
@@ -55,9 +55,11 @@ class Parser:
             size += len(passage.text)
         yield from self._parse_or_skip(batch, kept, newlines == "sentence")
 
-    def parse_sentences(self, batch: Sequence[Passage]) -> list[Sentence]:
-        """Parse passages that are not empty, each as exactly one sentence."""
-        return self._parse(batch, Unbroken(), whole=True)
+    def parse_sentences(self, texts: Sequence[str]) -> list[Sentence]:
+        """Parse each text as exactly one sentence. One without a word becomes a full stop."""
+        batch = (clean(text, Span(0, len(text)), self._nlp.vocab.strings)[0] for text in texts)
+        filled = [passage if passage.text else Passage(".", [0], [0]) for passage in batch]
+        return self._parse(filled, Unbroken(), whole=True)
 
     def parse_words(
         self, batch: Sequence[Sequence[tuple[str, Span]]], *, divide: bool = False

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from eventwise.analysis import Newlines, Skipped, Span
 from eventwise.syntax.cleaning import Passage, clean
@@ -39,9 +39,11 @@ class Unbroken:
         return index >= 0 and self._ends[index] > start
 
 
-def passages(text: str, newlines: Newlines, unbroken: Unbroken) -> Iterator[Passage | Skipped]:
+def passages(
+    text: str, newlines: Newlines, unbroken: Unbroken, known: Container[str] = ()
+) -> Iterator[Passage | Skipped]:
     for block in _joined(blocks(text, newlines), unbroken):
-        passage, too_long = clean(text, block)
+        passage, too_long = clean(text, block, known)
         yield from (Skipped(word.start, word.end, "word_too_long") for word in too_long)
         if passage.text:
             yield from _bounded(passage, unbroken)

@@ -142,10 +142,14 @@ class VerbGroups:
                 return index
             if word == "longer" and index and tokens[index - 1].text.lower() == "no":
                 return index
-        return None
+        earlier = self.previous.get(verb)
+        conjunctions = self._sentence.dependents(verb if earlier is None else earlier, "cc")
+        return next((c for c in conjunctions if c < verb and tokens[c].text.lower() == "nor"), None)
 
     def _is_negative(self, subject: int | None) -> bool:
-        if subject is None:
-            return False
+        if subject is None or any(
+            t.lemma == "but" for t in self._tokens[subject + 1 : subject + 2]
+        ):
+            return False  # "nothing but water came out"
         words = (subject, *self._sentence.dependents(subject, "det", "preconj"))
         return any(self._tokens[index].text.lower() in _NEGATIVE_SUBJECTS for index in words)

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from eventwise.analysis import LABELS, Span
+from eventwise.analysis import LABELS
 from eventwise.corpus.example import Example
 from eventwise.syntax.alignment import head_word
-from eventwise.syntax.cleaning import Passage, clean
 from eventwise.syntax.parser import default_parser
 from eventwise.syntax.sentence import Sentence
 
@@ -29,9 +28,7 @@ class Target(NamedTuple):
 def parsed(examples: Sequence[Example]) -> Iterator[Sentence]:
     """Each example's text, parsed as one sentence."""
     for at in range(0, len(examples), _BATCH):
-        passages = [clean(e.text, Span(0, len(e.text)))[0] for e in examples[at : at + _BATCH]]
-        nothing = Passage(".", [0], [0])  # stands in for a text without a word
-        yield from default_parser().parse_sentences([p if p.text else nothing for p in passages])
+        yield from default_parser().parse_sentences([e.text for e in examples[at : at + _BATCH]])
 
 
 def targets(example: Example, sentence: Sentence) -> dict[str, list[Target]]:

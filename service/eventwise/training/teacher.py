@@ -10,9 +10,7 @@ import spacy
 import torch
 from tqdm import tqdm
 
-from eventwise.analysis import Span
 from eventwise.errors import ModelError
-from eventwise.syntax.cleaning import clean
 from eventwise.syntax.parser import Parser
 from eventwise.syntax.sentence import Sentence, Token
 
@@ -29,7 +27,7 @@ def taught_parses(texts: Iterable[str], cache: Path, teacher: str) -> dict[str, 
         with cache.open("a", encoding="utf-8") as lines:
             for at in tqdm(range(0, len(missing), _BATCH), desc="teacher", mininterval=5):
                 batch = missing[at : at + _BATCH]
-                parsed = parser.parse_sentences([clean(t, Span(0, len(t)))[0] for t in batch])
+                parsed = parser.parse_sentences(batch)
                 for text, sentence in zip(batch, parsed, strict=True):
                     known[text] = Sentence(sentence.tokens)
                     lines.write(json.dumps([text, sentence.tokens]) + "\n")
