@@ -16,6 +16,7 @@ from thinc.api import NumpyOps
 
 from eventwise.analysis import Newlines, Skipped, Span
 from eventwise.errors import ModelError
+from eventwise.syntax import lemmas
 from eventwise.syntax.cleaning import Passage, clean
 from eventwise.syntax.download import parser_path
 from eventwise.syntax.passages import LONGEST_PASSAGE, Unbroken, passages
@@ -36,7 +37,7 @@ class Parser:
     def __init__(self, nlp: Language) -> None:
         self._nlp = nlp
         self._lock = threading.Lock()
-        self._lemmatizer: Any = nlp.get_pipe("lemmatizer")
+        self._lemma = lemmas.Lemmas(nlp)
 
     def parse(
         self, text: str, newlines: Newlines = "auto", unbroken: Iterable[Span] = ()
@@ -75,11 +76,8 @@ class Parser:
 
     def verb_lemma(self, word: str, tag: str) -> str:
         """The lemma of a verb that the tagger took for something else."""
-        if tag in ("VB", "VBP") and word.lower() not in ("am", "are", "'m", "'re"):
-            return word.lower()
         with self._zone():
-            doc = Doc(self._nlp.vocab, [word.lower()], tags=[tag], pos=["VERB"])
-            return str(self._lemmatizer(self._nlp.get_pipe("attribute_ruler")(doc))[0].lemma_)
+            return self._lemma(word, tag)
 
     def _parse_or_skip(
         self, batch: list[Passage], unbroken: Unbroken, whole: bool
@@ -115,17 +113,16 @@ class Parser:
             # Setting Token.is_sent_start would scan the whole document each time.
             column: Any = np.array(starts, dtype=np.int64).view(np.uint64)
             doc.from_array(["SENT_START"], column)
-        parsed = zip(self._nlp.pipe(docs), places, strict=True)
-        return [sentence for doc, place in parsed for sentence in _copy_out(doc, place)]
+        parsed = zip(self._nlp.pipe(docs, disable=lemmas.PIPES), places, strict=True)
+        return [
+            sentence for doc, place in parsed for sentence in _copy_out(doc, place, self._lemma)
+        ]
 
     @contextmanager
     def _zone(self) -> Iterator[None]:
-        """spaCy remembers every new word, and the lemmatizer every lemma, unless told not to."""
+        """Outside a memory zone, spaCy remembers every new word."""
         with self._lock, self._nlp.memory_zone():
-            try:
-                yield
-            finally:
-                self._lemmatizer.cache.clear()
+            yield
 
 
 def _possible_starts(words: list[str]) -> Iterator[int]:
@@ -143,10 +140,14 @@ def _possible_starts(words: list[str]) -> Iterator[int]:
             run_start = index + 1
 
 
-def _copy_out(doc: Doc, places: Sequence[tuple[int, int]]) -> Iterator[Sentence]:
+def _copy_out(
+    doc: Doc, places: Sequence[tuple[int, int]], lemma: lemmas.Lemmas
+) -> Iterator[Sentence]:
     for span in doc.sents:
         tokens = [
-            Token(t.text, t.lemma_, t.tag_, t.dep_, t.head.i - span.start, *places[t.i])
+            Token(
+                t.text, lemma(t.text, t.tag_), t.tag_, t.dep_, t.head.i - span.start, *places[t.i]
+            )
             for t in span
         ]
         vectors = np.array(doc.tensor[span.start : span.end], np.float32)
