@@ -12,7 +12,7 @@ services:
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
     mem_limit: 2g
-    stop_grace_period: 140s # longer than the time budget
+    stop_grace_period: 200s # longer than the time budget
     restart: unless-stopped
   prometheus:
     image: prom/prometheus:v3.5.0

@@ -15,7 +15,7 @@ spec:
       # Service links would set EVENTWISE_PORT to a URL.
       enableServiceLinks: false
       automountServiceAccountToken: false
-      terminationGracePeriodSeconds: 140 # longer than the time budget
+      terminationGracePeriodSeconds: 200 # longer than the time budget
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001

@@ -60,6 +60,11 @@ def test_a_models_list_takes_the_later_conjunction_and_needs_one():
     assert with_conjunctions(parse("ate/VBD/ROOT/0 ,/,/punct/0 drank/VBD/conj/0"), [(0, 2)]) == []
 
 
+def test_one_and_joins_one_pair():
+    sentence = parse("ran/VBD/ROOT/0 and/CC/cc/0 said/VBD/conj/0 go/VB/ccomp/2")
+    assert with_conjunctions(sentence, [(0, 2), (0, 3)]) == [Link(0, 2, 1)]
+
+
 def test_an_and_between_given_verbs_may_join_other_words():
     sentence = parse(
         "left/VBD/ROOT/0 when/WRB/advmod/5 Al/NNP/nsubj/5 and/CC/cc/2 "

@@ -123,6 +123,8 @@ def _json_record(line: str, place: str, fields: Fields) -> Record:
         )
 
     text, id = value(fields.text), value(fields.id or "id")
+    if isinstance(id, float) and id.is_integer():  # as pandas writes a column with gaps
+        id = int(id)
     if not isinstance(text, str):
         raise ValueError(f"no text in the field {fields.text!r}; name the field with --text-field")
     if type(id) not in (str, int) and (id is not None or fields.id):

@@ -65,7 +65,10 @@ def read_csv(lines: Iterable[str], name: str, fields: Fields) -> Iterator[Record
             row += [""] * len(header)
             given = row[identifier].strip() if identifier is not None else ""
             yield Record(
-                place, given or place, row[text], {field: row[at] for field, at in kept.items()}
+                place,
+                given or place,
+                row[text],
+                {field: row[at].strip() for field, at in kept.items()},
             )
 
 

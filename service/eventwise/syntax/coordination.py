@@ -84,15 +84,20 @@ def with_conjunctions(sentence: Sentence, conjuncts: Iterable[tuple[int, int]]) 
         if link.conjunction is not None and sentence.tokens[link.conjunction].is_and
     }
     following: dict[int, int] = {}
-    links = []
-    for first, second in sorted(conjuncts, reverse=True):
-        conjunction = parsed.get((first, second))
-        if conjunction is None:
-            conjunction = conjunction_between(sentence, first, second) or following.get(second)
-        if conjunction is not None:
-            following[first] = conjunction
-            links.append(Link(first, second, conjunction))
-    return links[::-1]
+    around: dict[int, Link] = {}
+    listed = []
+    # From the right, so that of two pairs around one "and", the one that ends first keeps it.
+    for first, second in sorted(conjuncts, key=lambda pair: -pair[1]):
+        word = parsed.get((first, second)) or conjunction_between(sentence, first, second)
+        word = word or following.get(second)
+        if word is None:
+            continue
+        following[first] = word
+        if word < second:
+            around[word] = Link(first, second, word)
+        else:
+            listed.append(Link(first, second, word))
+    return sorted([*listed, *around.values()])
 
 
 def given_links(

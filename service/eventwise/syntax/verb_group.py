@@ -75,17 +75,13 @@ class VerbGroups:
         tense = "FUTURE" if modal in ("will", "shall") else _TENSES.get(lead.tag, "NONE")
         if auxiliaries and lead.tag == "VB" and lemmas[0] in ("do", "have") and subject is not None:
             tense = "PRESENT"
-        bare = lead.tag == "VB" and (  # an imperative or a subjunctive
-            self._known[earlier].finite if earlier is not None and subject is None else
-            tokens[verb].dep in ("ROOT", "parataxis", "conj")
-            or (subject is not None and bool(sentence.dependents(verb, "mark")))
-        )  # fmt: skip
+        untensed = modal is not None or (lead.tag == "VB" and self._is_mood(verb, earlier))
         participle = tokens[verb].tag in ("VBN", "VBD")
         return VerbGroup(
             subject=subject,
             auxiliaries=auxiliaries,
             negation=negation,
-            finite=tense != "NONE" or modal is not None or bare,
+            finite=tense != "NONE" or untensed,
             tense=tense,
             modal=modal,
             perfect=bool(steps & {("have", "VBN"), ("have", "VBD")}),
@@ -93,6 +89,15 @@ class VerbGroups:
             passive=participle and lemmas[-1] in ("be", "get") if lemmas else lead.tag == "VBN",
             negated=negation is not None or self._is_negative(subject),
         )
+
+    def _is_mood(self, verb: int, earlier: int | None) -> bool:
+        """Whether a bare verb is an imperative or a subjunctive, and not an infinitive."""
+        has_subject = self._subject(verb) is not None
+        if earlier is not None and not has_subject:
+            return self._known[earlier].finite
+        if self._tokens[verb].dep in ("ROOT", "parataxis", "conj"):
+            return True
+        return has_subject and bool(self._sentence.dependents(verb, "mark"))
 
     def _shared(self, earlier: int, group: VerbGroup, lead: Token) -> tuple[int, ...]:
         """The earlier conjunct's auxiliaries, up to the last that calls for the form of `lead`."""

@@ -18,7 +18,7 @@ from eventwise.web.problems import CODES
 
 ANALYSIS_ROUTES = ("/analyze", "/analyze/batch")
 _METHODS = ("GET", "HEAD", "POST", "OPTIONS")
-_SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 20, 40, 80, 160)
+_SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 20, 40, 80, 180)
 _CONFIDENCES = (0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 1)
 
 

@@ -23,7 +23,7 @@ class Settings:
     max_spans: int = 10_000
     #: Requests that one worker holds at once, waiting or running.
     max_in_flight: int = 16
-    time_budget: float = 120.0
+    time_budget: float = 180.0
     client_timeout: float = 30.0
     api_keys: tuple[str, ...] = field(default=(), repr=False)
     cors_origins: tuple[str, ...] = ()
