@@ -49,6 +49,10 @@ def test_adapting_learns_a_users_convention_and_leaves_other_tasks(cli, neural, 
         "HABITUAL",
         "EPISODIC",
     ]
+    elsewhere = (
+        "Most European governments tax fuel, although economists often criticise the policy."
+    )
+    assert adapted.analyze(elsewhere).events[0].habituality.label == "HABITUAL"
     assert adapted.analyze(EXAMPLE).pairs == neural.analyze(EXAMPLE).pairs
     assert (adapted.name.name, adapted.name.version[:2]) == ("mine", "1+")
     assert json.loads((out / "manifest.json").read_text())["scores"]["mine: habituality"] == 100

@@ -10,7 +10,7 @@ from support.processes import ROOT
 
 FLOORS = {
     "neural": {"temporal": 85, "causal": 76, "AFTER": 84, "end to end": 84, "behaviour": 86},
-    "classic": {"temporal": 77, "causal": 60, "AFTER": 70, "end to end": 76, "behaviour": 55},
+    "classic": {"temporal": 77, "causal": 60, "AFTER": 80, "end to end": 76, "behaviour": 77},
 }
 
 

@@ -8,16 +8,25 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
+from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold, KFold
 
 from eventwise.classifiers.folder import read_manifest
 from eventwise.classifiers.neural.heads import Head, write_heads
-from eventwise.classifiers.neural.model import ENCODER, HEADS, TOKENIZER, NeuralModel
-from eventwise.classifiers.protocol import Floats
+from eventwise.classifiers.neural.model import (
+    ADAPTED,
+    BACKGROUND,
+    ENCODER,
+    GATE,
+    HEADS,
+    TOKENIZER,
+    NeuralModel,
+)
+from eventwise.classifiers.protocol import Floats, softmax
 from eventwise.corpus.example import Example, label_counts
 from eventwise.errors import DataError, OptionError
 from eventwise.training.calibration import fit_scaling, fit_thresholds
-from eventwise.training.frozen import Rows, head_rows, scaled
+from eventwise.training.frozen import Rows, head_rows, scaled, sentence_vectors
 
 FEWEST_LABELS = 10
 #: With fewer labels than this, thresholds chosen on them would be mostly noise.
@@ -26,6 +35,7 @@ _LABELS_FOR_THRESHOLDS = 500
 _PENALTIES = (1000.0, 300.0, 100.0, 30.0, 10.0)
 _FOLDS = 5
 _CAUTION = 20.0
+_GATE_COST = 0.3
 
 
 @dataclass(frozen=True)
@@ -63,14 +73,20 @@ def adapt(base: Path, examples: Sequence[Example], out: Path) -> list[str]:
             f"Adapting needs at least {FEWEST_LABELS} labels of one "
             "task, besides the held-out ones."
         )
+    if BACKGROUND not in manifest.files:
+        raise OptionError(
+            f"{base} cannot be adapted. Adapt the model that it came from, on all the labels."
+        )
+    gate = model.heads[GATE] = _gate(sentence_vectors(by_task), np.load(base / BACKGROUND))
     for task, rows in by_task.items():
         logits = model.heads[task].logits(rows.inputs)
-        tried = {penalty: _cross_validated(rows, logits, penalty) for penalty in _PENALTIES}
+        gated = replace(rows, inputs=rows.inputs * softmax(gate.logits(rows.sentences))[:, 1:])
+        tried = {penalty: _cross_validated(gated, logits, penalty) for penalty in _PENALTIES}
         penalty = min(tried, key=lambda each: _loss(tried[each], rows.soft))
         # Labels that the correction has seen would make it look surer than it is.
         scaling = fit_scaling(tried[penalty], rows.classes, _CAUTION)
-        corrected = _fit(rows.inputs, logits, rows.soft, penalty).apply(model.heads[task])
-        model.heads[task] = scaled(corrected, scaling)
+        corrected = _fit(gated.inputs, logits, rows.soft, penalty).apply(model.heads[task])
+        model.heads[ADAPTED.format(task)] = scaled(corrected, scaling)
         if task in manifest.thresholds and len(rows.classes) >= _LABELS_FOR_THRESHOLDS:
             manifest.thresholds[task] = fit_thresholds(
                 task, scaling.probabilities(tried[penalty]), rows.classes
@@ -85,11 +101,21 @@ def adapt(base: Path, examples: Sequence[Example], out: Path) -> list[str]:
         "labels": label_counts(examples),
         "refitted": list(by_task),
     }
-    adapted = replace(manifest, scores={}, training=training)
-    adapted.write(out, HEADS)
+    adapted = replace(manifest, files={}, scores={}, training=training)
+    adapted.write(out, ENCODER, TOKENIZER, HEADS)
     adapted.version = f"{manifest.version.partition('+')[0]}+{adapted.files[HEADS][:8]}"
     adapted.write(out)
     return list(by_task)
+
+
+def _gate(own: Floats, background: Floats) -> Head:
+    """Tells the user's sentences from ordinary ones, which keep the answers that they had."""
+    is_own = np.arange(len(own) + len(background)) < len(own)
+    fitted = LogisticRegression(C=_GATE_COST, class_weight="balanced", max_iter=500)
+    fitted.fit(np.concatenate([own, background]), is_own)
+    sides = np.array([-1, 1], np.float32)
+    line = fitted.coef_.T.astype(np.float32), fitted.intercept_.astype(np.float32)
+    return Head(line[0] * sides, line[1] * sides, np.eye(2, dtype=np.float32), 0 * sides)
 
 
 def _cross_validated(rows: Rows, logits: Floats, penalty: float) -> Floats:

@@ -5,19 +5,20 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
+import numpy as np
 import torch
 from transformers import AutoTokenizer
 
 from eventwise.classifiers.folder import Manifest
 from eventwise.classifiers.neural.heads import write_heads
 from eventwise.classifiers.neural.inputs import Vocabulary
-from eventwise.classifiers.neural.model import ENCODER, HEADS, TOKENIZER, NeuralModel
+from eventwise.classifiers.neural.model import BACKGROUND, ENCODER, HEADS, TOKENIZER, NeuralModel
 from eventwise.corpus.example import Example, label_counts
 from eventwise.training.calibration import fit_scaling, fit_thresholds
 from eventwise.training.curriculum import Curriculum
 from eventwise.training.export import served_heads, write_encoder
 from eventwise.training.finetune import fine_tune
-from eventwise.training.frozen import head_rows, scaled
+from eventwise.training.frozen import head_rows, scaled, sentence_vectors
 from eventwise.training.lessons import merged
 from eventwise.training.network import Network
 from eventwise.training.recipe import Recipe
@@ -54,7 +55,8 @@ def write_model(
     write_encoder(network, out / ENCODER)
     write_heads(served_heads(network), out / HEADS)
     model = NeuralModel(out, manifest)
-    for task, rows in head_rows(model, merged(dev)).items():
+    by_task = head_rows(model, merged(dev))
+    for task, rows in by_task.items():
         logits = model.heads[task].logits(rows.inputs)
         scaling = fit_scaling(logits, rows.classes)
         model.heads[task] = scaled(model.heads[task], scaling)
@@ -62,6 +64,9 @@ def write_model(
             manifest.thresholds[task] = thresholds
     write_heads(model.heads, out / HEADS)
     manifest.write(out, ENCODER, TOKENIZER, HEADS)
+    if by_task:
+        np.save(out / BACKGROUND, sentence_vectors(by_task).astype(np.float16))
+        manifest.write(out, BACKGROUND)
 
 
 def _for_teacher(train: Sequence[Example]) -> list[str]:

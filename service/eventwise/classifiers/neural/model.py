@@ -18,6 +18,10 @@ from eventwise.syntax.coordination import find_events, with_conjunctions
 from eventwise.syntax.sentence import Sentence
 
 ENCODER, TOKENIZER, HEADS = "encoder.onnx", "tokenizer.json", "heads.npz"
+#: Mean vectors of ordinary sentences, against which adapting learns what a user's look like.
+BACKGROUND = "background.npy"
+#: An adapted model's further heads: one that knows the user's sentences, and one for a task there.
+GATE, ADAPTED = "gate", "adapted {}"
 
 _EVENT = 0.5
 # A doubtful verb may still be found as a conjunct, and is then an event too.
@@ -72,7 +76,12 @@ class NeuralReading:
         return Findings({verb: EVENT_CLASSES[tags[verb]] for verb in sorted(events)}, pairs)
 
     def probabilities(self, task: str, items: Sequence[tuple[int, ...]]) -> Floats:
-        return softmax(self.heads[task].logits(head_inputs(self.vectors, items)))
+        inputs = head_inputs(self.vectors, items)
+        logits = self.heads[task].logits(inputs)
+        if adapted := self.heads.get(ADAPTED.format(task)):
+            share = softmax(self.heads[GATE].logits(self.vectors.mean(axis=0)))[1]
+            logits += share * (adapted.logits(inputs) - logits)
+        return softmax(logits)
 
     def explain(self, task: str, item: tuple[int, ...], label: str) -> list[Reason]:
         raise TypeError("A neural model cannot explain its labels.")
