@@ -35,3 +35,9 @@ def seconds(work: Callable[..., object], *arguments: object) -> float:
 
 def repeated(text: str, characters: int) -> str:
     return (text * (characters // len(text) + 1))[:characters]
+
+
+def megabytes(pid: int, field: str) -> int:
+    """A figure from Linux's status of a process: VmRSS now, or VmHWM at its peak."""
+    lines = Path(f"/proc/{pid}/status").read_text().splitlines()
+    return sum(int(line.split()[1]) for line in lines if line.startswith(field)) // 1024

@@ -1,12 +1,11 @@
 """Corpus jobs: two workers against one, and memory as the corpus grows."""
 
-import os
 import subprocess
 import time
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks.common import Rows
+from benchmarks.common import Rows, megabytes
 from support.processes import EVENTWISE
 from support.texts import write_lines
 
@@ -30,11 +29,13 @@ def corpus_jobs(texts: list[str], scratch: Path) -> Rows:
             scratch / f"{documents}-{jobs}",
         ]
         started = time.perf_counter()
-        process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise RuntimeError(f"the job ended with status {status}")
-        return time.perf_counter() - started, usage.ru_maxrss // 1024
+        process, peak = subprocess.Popen(command, stderr=subprocess.DEVNULL), 0
+        while process.poll() is None:  # getrusage would count this process's memory too
+            peak = max(peak, megabytes(process.pid, "VmHWM"))
+            time.sleep(0.1)
+        if process.returncode:
+            raise RuntimeError(f"the job ended with status {process.returncode}")
+        return time.perf_counter() - started, peak
 
     (_, small), (one, large), (two, _) = (
         job(_DOCUMENTS, 1),

@@ -13,7 +13,7 @@ from statistics import median
 import psutil
 import spacy
 
-from benchmarks.common import SENTENCE, Rows, repeated, seconds, words
+from benchmarks.common import SENTENCE, Rows, megabytes, repeated, seconds, words
 from eventwise import Analyzer
 from eventwise.syntax.download import parser_path
 from eventwise.web.settings import Settings
@@ -70,21 +70,18 @@ def memory(texts: list[str], scratch: Path) -> Rows:
     with serving(scratch) as server:
         (worker,) = psutil.Process(server.process.pid).children()
 
-        def megabytes(field: str) -> int:
-            status = dict(
-                line.split(":", 1)
-                for line in Path(f"/proc/{worker.pid}/status").read_text().splitlines()
-            )
-            return int(status[field].split()[0]) // 1024
-
         for text in texts:
             post(server, text)
-        yield "a worker's peak memory on articles", f"{megabytes('VmHWM')} MB", "under 600"
+        yield (
+            "a worker's peak memory on articles",
+            f"{megabytes(worker.pid, 'VmHWM')} MB",
+            "under 600",
+        )
         levels = []
         for count in (500, _UNSEEN_REQUESTS):
             for _ in range(count):
                 post(server, unseen())
-            levels.append(megabytes("VmRSS"))
+            levels.append(megabytes(worker.pid, "VmRSS"))
         yield (
             f"before and after {_UNSEEN_REQUESTS:,} requests of unseen words",
             "{} MB, {} MB".format(*levels),
@@ -97,7 +94,7 @@ def memory(texts: list[str], scratch: Path) -> Rows:
             spent = seconds(post, server, repeated(text, Settings.max_characters))
             yield (
                 f"at the size limit: {name}",
-                f"{megabytes('VmHWM')} MB peak, {spent:.0f} s",
+                f"{megabytes(worker.pid, 'VmHWM')} MB peak, {spent:.0f} s",
                 f"under 1,000 MB and {Settings.time_budget:.0f} s",
             )
 

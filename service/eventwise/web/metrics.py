@@ -1,5 +1,6 @@
 """Prometheus metrics. Every label's values come from a fixed set, never from a caller."""
 
+import collections
 import os
 from collections.abc import Iterable, Mapping
 from typing import get_args
@@ -98,9 +99,13 @@ class Metrics:
         self._characters.labels(model).inc(characters)
         for part in analysis.skipped:
             self._skipped.labels(part.reason).inc(part.end - part.start)
+        confidence = {task: self._confidence.labels(model, task) for task in LABELS}
+        given = collections.Counter[tuple[str, str]]()
         for task, prediction in analysis.predictions():
-            self._predictions.labels(model, task, prediction.label).inc()
-            self._confidence.labels(model, task).observe(prediction.confidence)
+            given[task, prediction.label] += 1
+            confidence[task].observe(prediction.confidence)
+        for (task, label), count in given.items():
+            self._predictions.labels(model, task, label).inc(count)
 
     def exposition(self) -> bytes:
         """Under gunicorn, the sum over all workers, past and present."""
