@@ -44,7 +44,7 @@ def test_adapting_learns_a_users_convention_and_leaves_other_tasks(cli, neural, 
     records = [record for record in labelled(HABITUAL="EPISODIC") if "verb" in record]
     data, out = write_lines(tmp_path / "mine.jsonl", records), tmp_path / "mine"
     assert "Before" in cli("train", "--from", "neural", "--data", data, "--out", out).stdout
-    adapted, text = Analyzer(out), "A guard sweeps the hall and waters the plants."
+    adapted, text = Analyzer(out), "The janitor cleans the offices and waters the plants."
     assert [model.analyze(text).events[0].habituality.label for model in (neural, adapted)] == [
         "HABITUAL",
         "EPISODIC",

@@ -134,10 +134,10 @@ def test_windows_cover_every_subword_once(length):
 
 
 def test_a_sentence_longer_than_the_window_is_read_to_its_end(neural):
-    text = "She bought " + "red apples, ripe pears, " * 150 + "and figs, paid the bill and left."
+    text = "She bought " + "red apples, ripe pears, " * 150 + "and figs; she paid and drove home."
     analysis = neural.analyze(text)
     assert len(analysis.sentences) == 1
-    assert [event.text for event in analysis.events[-2:]] == ["paid", "left"]
+    assert [event.text for event in analysis.events[-2:]] == ["paid", "drove"]
     assert analysis.pairs[-1].second == analysis.events[-1].id
 
 

@@ -18,9 +18,10 @@ class Lemmas:
     def __init__(self, nlp: Language) -> None:
         self._vocab = nlp.vocab
         self._ruler: Any = nlp.get_pipe("attribute_ruler")
-        self._lemmatizer: Any = nlp.get_pipe("lemmatizer")
+        lemmatizer: Any = nlp.get_pipe("lemmatizer")
+        self._lemmatizer: Any = lemmatizer
         # The lemmatizer would search these as lists.
-        known = self._lemmatizer.lookups.get_table("lemma_index")
+        known = lemmatizer.lookups.get_table("lemma_index")
         known.update({part: frozenset(lemmas) for part, lemmas in known.items()})
         self._cached = lru_cache(_REMEMBERED)(self._look_up)
 

@@ -38,6 +38,7 @@ class Parser:
         self._nlp = nlp
         self._lock = threading.Lock()
         self._lemma = lemmas.Lemmas(nlp)
+        self._known: Any = nlp.vocab.strings  # the words that the parser was trained on
 
     def parse(
         self, text: str, newlines: Newlines = "auto", unbroken: Iterable[Span] = ()
@@ -45,7 +46,7 @@ class Parser:
         """Parse `text` a few passages at a time. No sentence ends inside an `unbroken` span."""
         kept = Unbroken(unbroken)
         batch, size = list[Passage](), 0
-        for passage in passages(text, newlines, kept, self._nlp.vocab.strings):
+        for passage in passages(text, newlines, kept, self._known):
             if isinstance(passage, Skipped):
                 yield passage
                 continue
@@ -58,7 +59,7 @@ class Parser:
 
     def parse_sentences(self, texts: Sequence[str]) -> list[Sentence]:
         """Parse each text as exactly one sentence. One without a word becomes a full stop."""
-        batch = (clean(text, Span(0, len(text)), self._nlp.vocab.strings)[0] for text in texts)
+        batch = (clean(text, Span(0, len(text)), self._known)[0] for text in texts)
         filled = [passage if passage.text else Passage(".", [0], [0]) for passage in batch]
         return self._parse(filled, Unbroken(), whole=True)
 
