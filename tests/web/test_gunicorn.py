@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -152,6 +153,7 @@ def test_a_full_worker_sheds_load_and_drops_vanished_clients(narrow):
         assert narrow.metric("documents_total") == done + 1
         with narrow.connect(request_bytes(LONG)):
             wait_until(lambda: narrow.metric("in_flight_requests") == 2)
+            time.sleep(0.5)  # it is counted while it is read, a moment before it takes its slot
             refused = wait_until(lambda: [r for r in [narrow.post(json={"text": ""})] if not r.ok])[
                 0
             ]
