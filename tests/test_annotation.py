@@ -9,7 +9,7 @@ from sklearn.metrics import cohen_kappa_score
 from eventwise.analysis import Span
 from eventwise.annotation.agreement import measures
 from eventwise.annotation.app import create_app
-from eventwise.annotation.project import Item, Project
+from eventwise.annotation.project import Answer, Item, Project
 from support.processes import labelling
 from support.texts import ARTICLE, labelled, read_lines, write_lines
 
@@ -143,6 +143,18 @@ def test_another_site_cannot_post(one, options, status):
     )
     with Project.open(one) as project:
         assert project.answers() == []
+
+
+def test_an_answer_that_arrives_while_a_page_is_prepared_does_no_harm(tmp_path, monkeypatch):
+    path, read, items = make_project(tmp_path / "p.db", 5), Project.answers, iter(range(1, 6))
+
+    def read_then_answer(project):
+        answers = read(project)
+        project.save(Answer(next(items), "al", "labeller", "temporal", "BEFORE"))
+        return answers
+
+    monkeypatch.setattr(Project, "answers", read_then_answer)
+    assert Person(path, "al").state["left"] == 5
 
 
 def test_concurrent_and_repeated_answers_survive_a_kill(tmp_path):

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from eventwise.annotation.project import JUDGE, LABELLER, Project
+from eventwise.annotation.project import JUDGE, LABELLER, Answer, Project
 from eventwise.annotation.questions import NONE, QUESTIONS, SKIP, label_of
 
 Labels = dict[str, str]
@@ -59,10 +59,14 @@ class Entry:
 
 
 def read_ledger(project: Project) -> dict[int, Entry]:
+    return ledger_of(project.answers(), project.labellers)
+
+
+def ledger_of(answers: list[tuple[str, Answer]], needed: int) -> dict[int, Entry]:
     """An entry for each item that has an answer."""
     ledger: dict[int, Entry] = {}
-    needed, refused = project.labellers, defaultdict[int, list[Labels]](list)
-    for kind, answer in project.answers():
+    refused = defaultdict[int, list[Labels]](list)
+    for kind, answer in answers:
         entry = ledger.setdefault(answer.item, Entry(kind, needed))
         if answer.value == SKIP:
             entry.skipped.add((answer.person, answer.role))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 from typing import Any
 
-from eventwise.annotation.ledger import Entry, read_ledger
+from eventwise.annotation.ledger import Entry, ledger_of
 from eventwise.annotation.project import HELD_OUT, JUDGE, Item, Project
 from eventwise.annotation.questions import CHOICES, PROMPTS, QUESTIONS
 
@@ -20,13 +20,12 @@ def next_state(
     prefer: int | None = None,
 ) -> dict[str, Any]:
     """What the page shows. It holds nobody else's answer, except for a judge, and no model's."""
-    ledger = read_ledger(project)
-    own = [
-        answer for _, answer in project.answers() if (answer.person, answer.role) == (person, role)
-    ]
+    answers, needed = project.answers(), project.labellers  # once, since others may be answering
+    ledger = ledger_of(answers, needed)
+    own = [answer for _, answer in answers if (answer.person, answer.role) == (person, role)]
 
     def question(item: Item) -> str | None:
-        return ledger.get(item.id, Entry(item.kind, project.labellers)).question_for(person, role)
+        return ledger.get(item.id, Entry(item.kind, needed)).question_for(person, role)
 
     touched = {answer.item for answer in own if ledger[answer.item].kind in kinds}
     waiting = [
