@@ -8,13 +8,15 @@ import torch
 from transformers import BertConfig, BertModel, BertTokenizerFast
 
 from eventwise import Analyzer
+from eventwise.classifiers.neural.heads import write_heads
 from eventwise.classifiers.neural.inputs import Vocabulary
 from eventwise.classifiers.neural.model import ENCODER
 from eventwise.syntax.download import parser_path
 from eventwise.training import finetune
-from eventwise.training.export import write_encoder
+from eventwise.training.export import served_heads, write_encoder
 from eventwise.training.lessons import Lesson
 from eventwise.training.network import Network
+from eventwise.training.restore import restore
 from support.texts import labelled, write_lines
 
 EPOCHS = 60
@@ -88,6 +90,32 @@ def test_the_served_encoder_matches_torch(folder, trained, tmp_path):
         (tmp_path / name).symlink_to(trained / name)
     exact = type(analyzer.model)(tmp_path, analyzer.model.manifest)
     assert np.abs(exact.read(sentence).vectors - expected).max() < 1e-4
+
+
+def test_a_restored_network_exports_the_same_model(folder, trained, tmp_path):
+    analyzer = Analyzer(trained)
+    network = Network(str(folder / "tiny"), (2, 3))
+    restore(network, trained)
+    write_encoder(network, tmp_path / ENCODER)
+    write_heads(served_heads(network), tmp_path / "heads.npz")
+    (tmp_path / "tokenizer.json").symlink_to(trained / "tokenizer.json")
+    again = type(analyzer.model)(tmp_path, analyzer.model.manifest)
+    sentence = next(analyzer.parser.parse(labelled()[0]["text"]))
+    assert np.abs(again.read(sentence).vectors - analyzer.model.read(sentence).vectors).max() < 0.02
+    for name, head in again.heads.items():
+        np.testing.assert_equal(vars(head), vars(analyzer.model.heads[name]))
+
+
+def test_training_goes_on_from_a_model(cli, folder, trained):
+    cli(*command(folder, "further", 1), "--encoder", trained)
+    analyzer = Analyzer(folder / "further")
+    training = analyzer.model.manifest.training
+    assert (training["epochs"], training["after"]["epochs"]) == (1, EPOCHS)
+    assert training["encoder"] == str(folder / "tiny")
+    text = labelled()[0]["text"]
+    found, before = (each.analyze(text).pairs for each in (analyzer, Analyzer(trained)))
+    assert [pair.temporal.label for pair in found] == [pair.temporal.label for pair in before] != []
+    assert "cannot go on" in cli(*command(folder, "no"), "--encoder=classic", status=1).stderr
 
 
 def test_a_stopped_run_resumes_to_the_same_weights(cli, folder, monkeypatch):

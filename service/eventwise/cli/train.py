@@ -28,7 +28,8 @@ from eventwise.training.splitting import divide
 @click.option("--kind", type=click.Choice(["neural", "classic"]), default="neural")
 @click.option(
     "--encoder",
-    help=f"Train anew from this pretrained encoder.  [default with --corpus: {Recipe.encoder}]",
+    help="Train anew from this pretrained encoder, or further from this neural model.  "
+    f"[default with --corpus: {Recipe.encoder}]",
 )
 @click.option(
     "--teacher",

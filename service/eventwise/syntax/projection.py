@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from eventwise.syntax.phrases import Bracket, Tree
-from eventwise.syntax.sentence import Sentence
+from eventwise.syntax.sentence import SUBJECTS, Sentence
 from eventwise.syntax.verb_group import VerbGroups
 
 _OUTERMOST_FIRST = ("SBAR", "S", "PP", "NP", "ADJP", "ADVP", "VP")
-_SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
 _MODIFIERS = ("aux", "auxpass", "amod", "compound", "poss", "nummod", "nmod")
 
 
@@ -46,7 +45,7 @@ def _clause(sentence: Sentence, groups: VerbGroups, members: list[int]) -> Itera
     """A verb and its conjuncts. One with a subject starts a clause; the others share the last."""
     runs: list[list[int]] = []
     for verb in members:
-        if not runs or sentence.dependents(verb, *_SUBJECTS):
+        if not runs or sentence.dependents(verb, *SUBJECTS, "expl"):
             runs.append([])
         runs[-1].append(verb)
     tokens, last = sentence.tokens, _extent(sentence, members[-1])[1]
@@ -77,7 +76,7 @@ def _predicate(
     # "Buy and sell shares" is flat: the verbs share the object.
     flat = len(run) > 1 and run[1] == run[0] + 2 and bool(sentence.dependents(run[1], "dobj"))
     for verb in run:
-        subject = max(sentence.dependents(verb, *_SUBJECTS), default=-1)
+        subject = max(sentence.dependents(verb, *SUBJECTS, "expl"), default=-1)
         own = [
             a for a in sentence.dependents(verb, "aux", "auxpass") if subject < a or verb < subject
         ]

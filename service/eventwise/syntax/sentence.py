@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 VERB_TAGS = ("VB", "VBD", "VBG", "VBN", "VBP", "VBZ")
 AND = frozenset({"and", "&"})
+SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass")
 
 
 class Token(NamedTuple):

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 from eventwise.analysis import Tense
 from eventwise.syntax.coordination import coordinated
-from eventwise.syntax.sentence import Sentence, Token
+from eventwise.syntax.sentence import SUBJECTS, Sentence, Token
 
-_SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass")
 _NEGATIONS = frozenset({"not", "n't", "nt", "never", "neither"})
 _NEGATIVE_SUBJECTS = frozenset({"nobody", "none", "nothing", "noone", "neither", "no"})
 _SHORT_FORMS = {
@@ -131,7 +130,7 @@ class VerbGroups:
 
     def _subject(self, verb: int) -> int | None:
         dependents = self._sentence.dependents
-        subjects = dependents(verb, *_SUBJECTS)
+        subjects = dependents(verb, *SUBJECTS)
         if not subjects and (there := dependents(verb, "expl")):
             subjects = dependents(verb, "attr") or there
         return subjects[-1] if subjects else None

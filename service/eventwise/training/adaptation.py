@@ -9,7 +9,6 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GroupKFold, KFold
 
 from eventwise.classifiers.folder import read_manifest
 from eventwise.classifiers.neural.heads import Head, write_heads
@@ -26,6 +25,7 @@ from eventwise.classifiers.protocol import Floats, softmax
 from eventwise.corpus.example import Example, label_counts
 from eventwise.errors import DataError, OptionError
 from eventwise.training.calibration import fit_scaling, fit_thresholds
+from eventwise.training.folds import folds
 from eventwise.training.frozen import Rows, head_rows, scaled, sentence_vectors
 
 FEWEST_LABELS = 10
@@ -33,7 +33,6 @@ FEWEST_LABELS = 10
 _LABELS_FOR_THRESHOLDS = 500
 #: How hard the correction is pulled toward none. Cross-validation chooses.
 _PENALTIES = (1000.0, 300.0, 100.0, 30.0, 10.0)
-_FOLDS = 5
 _CAUTION = 20.0
 _GATE_COST = 0.3
 
@@ -119,14 +118,8 @@ def _gate(own: Floats, background: Floats) -> Head:
 
 
 def _cross_validated(rows: Rows, logits: Floats, penalty: float) -> Floats:
-    by_document = len(set(rows.documents)) >= _FOLDS
-    folds = (
-        GroupKFold(_FOLDS).split(logits, groups=rows.documents)
-        if by_document
-        else KFold(_FOLDS).split(logits)
-    )
     held_out = logits.copy()
-    for inside, outside in folds:
+    for inside, outside in folds(rows.documents):
         correction = _fit(rows.inputs[inside], logits[inside], rows.soft[inside], penalty)
         held_out[outside] += rows.inputs[outside] @ correction.weights
     return held_out

@@ -1,14 +1,14 @@
 """Which lessons each epoch holds, in which spelling, and in which batches."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from eventwise.classifiers.neural.inputs import Vocabulary
 from eventwise.corpus.example import Example
 from eventwise.corpus.rewriting import as_transcript, in_capitals
-from eventwise.syntax.sentence import Sentence
-from eventwise.training.lessons import Lesson, lessons, merged, taught_structure
+from eventwise.training.lessons import Lesson, lessons, merged
+from eventwise.training.teacher import Teaching
 
 #: Each sentence is seen once in so many epochs as a transcript or in capitals, or never.
 _VARIANT_EVERY = 4
@@ -28,7 +28,7 @@ class Curriculum:
     def __init__(
         self,
         examples: Sequence[Example],
-        teacher: Mapping[str, Sentence],
+        teaching: Teaching,
         vocabulary: Vocabulary,
         seed: int,
     ) -> None:
@@ -36,12 +36,7 @@ class Curriculum:
         plain = merged(examples)
         random.Random(seed).shuffle(plain)
         from_tree = [example.structure is not None for example in plain]
-        plain = [
-            replace(e, structure=taught_structure(teacher[e.text]))
-            if not e.structure and e.text in teacher
-            else e
-            for e in plain
-        ]
+        plain = [replace(e, structure=e.structure or teaching.found.get(e.text)) for e in plain]
         transcripts, varied = (
             int(_TRANSCRIPTS * len(plain)),
             int((_TRANSCRIPTS + _CAPITALS) * len(plain)),
@@ -50,7 +45,8 @@ class Curriculum:
             *map(as_transcript, plain[:transcripts]),
             *map(in_capitals, plain[transcripts:varied]),
         ]
-        made = list(lessons(plain + variants, from_tree + from_tree[:varied], teacher, vocabulary))
+        from_tree += from_tree[:varied]
+        made = list(lessons(plain + variants, from_tree, teaching.parses, vocabulary))
         self._entries = [
             _Entry(lesson, made[len(plain) + index] if index < varied else None, _period(lesson))
             for index, lesson in enumerate(made[: len(plain)])

@@ -37,8 +37,8 @@ def fine_tune(network: Network, curriculum: Curriculum, recipe: Recipe, checkpoi
     )
     run = asdict(recipe) | {"subwords": sum(len(x.encoded.subwords) for b in batches for x in b)}
     done = _resume(checkpoint, run, network, optimiser)
-    # Without AMX, bfloat16 is emulated and many times slower than float32.
-    bfloat16 = bool(torch.cpu._is_amx_tile_supported())
+    # On any other CPU, bfloat16 is emulated and many times slower than float32.
+    bfloat16 = bool(torch.cpu._is_avx512_bf16_supported())
 
     network.train()
     saved, recent = time.monotonic(), Counter[str]()

@@ -11,9 +11,9 @@ from eventwise.analysis import Span
 from eventwise.classifiers.neural.candidates import Candidates, candidates
 from eventwise.classifiers.neural.heads import EVENT_CLASSES
 from eventwise.classifiers.neural.inputs import DEPS, WINDOW, Encoded, Vocabulary
-from eventwise.corpus.example import Example, Structure
+from eventwise.corpus.example import Example
 from eventwise.syntax.alignment import head_word
-from eventwise.syntax.coordination import find_events, find_pairs
+from eventwise.syntax.coordination import find_events
 from eventwise.syntax.sentence import Sentence
 from eventwise.training.targets import Target, parsed, targets
 
@@ -46,15 +46,6 @@ def merged(examples: Iterable[Example]) -> list[Example]:
         known.pairs += example.pairs
         known.structure = known.structure or example.structure
     return list(by_text.values())
-
-
-def taught_structure(parse: Sentence) -> Structure:
-    spans = [Span(token.start, token.end) for token in parse.tokens]
-    events = find_events(parse)
-    return Structure(
-        {spans[verb]: parse.tokens[verb].tag for verb in events},
-        [(spans[first], spans[second]) for first, second, _ in find_pairs(parse, events)],
-    )
 
 
 def lessons(

@@ -13,7 +13,7 @@ from transformers import AutoModel
 from eventwise.analysis import LABELS
 from eventwise.classifiers.neural.candidates import FEATURE_ROWS, REACH
 from eventwise.classifiers.neural.heads import EVENT_CLASSES
-from eventwise.classifiers.neural.inputs import DEPS, PARSER_WIDTH, SYNTAX_ROWS
+from eventwise.classifiers.neural.inputs import DEPS, PARSER_WIDTH, SYNTAX_ROWS, TAGS
 from eventwise.errors import OptionError
 from eventwise.training.lessons import Lesson
 
@@ -29,6 +29,7 @@ _WEIGHTS = {
 #: The teacher's conventions differ a little from the treebanks', which are what we follow.
 _TAUGHT = 0.6
 _IMPOSSIBLE = -1e4
+_NAME, _RENAMED = 1 + TAGS.index("NNP"), 0.25
 
 
 class TorchHead(nn.Module):
@@ -45,7 +46,11 @@ class Network(nn.Module):
     def __init__(self, encoder: str, markers: tuple[int, int]) -> None:
         super().__init__()
         self.markers = markers
-        self.encoder: Any = AutoModel.from_pretrained(encoder)
+        self.encoder: Any = AutoModel.from_pretrained(
+            encoder,
+            attention_probs_dropout_prob=0.0,
+            attn_implementation="eager",  # on short sentences, the fastest to train
+        )
         if self.encoder.config.model_type != "bert":
             raise OptionError(f"{encoder} is not a BERT-style encoder, as the MiniLM models are.")
         self.encoder.pooler = None
@@ -76,6 +81,8 @@ class Network(nn.Module):
             pad_sequence([torch.from_numpy(one[name]) for one in inputs], batch_first=True)
             for name in ("subwords", "syntax", "vectors")
         )
+        if self.training:
+            _exchange_names(subwords, syntax)
         embedded = self.encoder.embeddings.word_embeddings(subwords)
         embedded = (
             embedded
@@ -162,6 +169,12 @@ class Network(nn.Module):
             losses.append(cross_entropy(dependent @ head.T / 4, heads, reduction="sum"))
             losses.append(cross_entropy(label, labels, reduction="sum") / 2)
         return torch.stack(losses).sum()
+
+
+def _exchange_names(subwords: Tensor, syntax: Tensor) -> None:
+    """Shuffle the subwords of proper nouns among some sentences. No label depends on a name."""
+    names = (syntax[:, :, 0] == _NAME) & (torch.rand(len(subwords), 1) < _RENAMED)
+    subwords[names] = subwords[names][torch.randperm(int(names.sum()))]
 
 
 def _trust(lesson: Lesson) -> float:

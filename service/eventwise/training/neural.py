@@ -1,19 +1,22 @@
-"""Trains a neural model from a pretrained encoder, and writes its folder."""
+"""Trains a neural model from a pretrained encoder or an earlier model, and writes its folder."""
 
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
+from threadpoolctl import threadpool_limits
 from transformers import AutoTokenizer
 
-from eventwise.classifiers.folder import Manifest
+from eventwise.classifiers.folder import MANIFEST, Manifest, locate, read_manifest
 from eventwise.classifiers.neural.heads import write_heads
 from eventwise.classifiers.neural.inputs import Vocabulary
 from eventwise.classifiers.neural.model import BACKGROUND, ENCODER, HEADS, TOKENIZER, NeuralModel
 from eventwise.corpus.example import Example, label_counts
+from eventwise.errors import OptionError
 from eventwise.training.calibration import fit_scaling, fit_thresholds
 from eventwise.training.curriculum import Curriculum
 from eventwise.training.export import served_heads, write_encoder
@@ -22,7 +25,8 @@ from eventwise.training.frozen import head_rows, scaled, sentence_vectors
 from eventwise.training.lessons import merged
 from eventwise.training.network import Network
 from eventwise.training.recipe import Recipe
-from eventwise.training.teacher import taught_parses
+from eventwise.training.restore import restore
+from eventwise.training.teacher import Teaching, by_model, by_parser
 
 
 def train_neural(
@@ -32,17 +36,25 @@ def train_neural(
     work.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(recipe.seed)
     torch.set_flush_denormal(True)
+    encoder, earlier = _origin(recipe.encoder)
     tokenizers: type = AutoTokenizer
-    vocabulary = Vocabulary(tokenizers.from_pretrained(recipe.encoder).backend_tokenizer)  # type: ignore[attr-defined]
-    network = Network(recipe.encoder, vocabulary.markers)
-    teacher = {}
-    if recipe.teacher:
-        teacher = taught_parses(_for_teacher(train), work / "teacher.jsonl", recipe.teacher)
-    curriculum = Curriculum(train, teacher, vocabulary, recipe.seed)
+    vocabulary = Vocabulary(tokenizers.from_pretrained(encoder).backend_tokenizer)  # type: ignore[attr-defined]
+    network = Network(encoder, vocabulary.markers)
+    if earlier:
+        restore(network, locate(recipe.encoder))
+    with threadpool_limits(1, "blas"):  # the parser's products are too small to gain from threads
+        teaching = Teaching()
+        if recipe.teacher:
+            teaching = by_parser(_for_teacher(train), work / "teacher.jsonl", recipe.teacher)
+        elif earlier:
+            teaching = by_model(_for_teacher(train), locate(recipe.encoder))
+        curriculum = Curriculum(train, teaching, vocabulary, recipe.seed)
     if curriculum.left_out:
         print(f"Left out {curriculum.left_out} sentences longer than the window.", file=sys.stderr)
     fine_tune(network, curriculum, recipe, work / "checkpoint.pt")
-    training = asdict(recipe) | {"labels": label_counts(train)}
+    training = asdict(recipe) | {"encoder": encoder, "labels": label_counts(train)}
+    if earlier:
+        training["after"] = earlier
     write_model(network, vocabulary, dev, Manifest("neural", "1", training=training), out)
 
 
@@ -69,14 +81,24 @@ def write_model(
         manifest.write(out, BACKGROUND)
 
 
-def _for_teacher(train: Sequence[Example]) -> list[str]:
+def _origin(name: str) -> tuple[str, dict[str, Any]]:
+    """The pretrained encoder and, if `name` is one of our models, how that was trained."""
+    if not (locate(name) / MANIFEST).exists():
+        return name, {}
+    training = read_manifest(locate(name)).training
+    if "encoder" not in training:
+        raise OptionError(f"{name} is a classic or an adapted model, whose training cannot go on.")
+    return training["encoder"], training
+
+
+def _for_teacher(train: Sequence[Example]) -> list[Example]:
     """Real sentences without a tree that hold a labelled pair, or were chosen for the teacher."""
     with_tree = {example.text for example in train if example.structure}
-    return [
-        example.text
+    return merged(
+        example
         for example in train
         if (example.pairs or not example.clauses)
         and example.text not in with_tree
         and example.source != example.collection
         and len(example.text.split()) < 70
-    ]
+    )

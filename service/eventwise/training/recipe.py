@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Recipe:
+    #: A pretrained encoder, or a neural model whose training is to go on.
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     #: A spaCy pipeline whose parses teach the model to find events and pairs.
     teacher: str | None = None

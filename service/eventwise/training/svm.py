@@ -13,7 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.model_selection import GroupKFold, KFold
 from sklearn.svm import LinearSVC
 
 from eventwise.analysis import LABELS
@@ -21,12 +20,12 @@ from eventwise.classifiers.classic.pair_features import Features
 from eventwise.classifiers.classic.parts import keys
 from eventwise.errors import DataError
 from eventwise.training.calibration import Classes
+from eventwise.training.folds import FOLDS, folds
 
 Doubles = NDArray[np.float64]
 Rows = dict[tuple[str, str], int]
 Objective = Callable[[Doubles, NDArray[np.bool_], int], tuple[float, float]]
 
-FOLDS = 5
 COSTS = (0.003, 0.01, 0.03, 0.1, 0.3)
 
 
@@ -95,16 +94,10 @@ def fit_svm(
             f"The {task} SVM needs {2 * FOLDS} labelled pairs or more, with and without NO-REL."
         )
     inputs = matrix(items, rows)
-    by_document = len(set(documents)) >= FOLDS
-    folds = list(
-        GroupKFold(FOLDS).split(inputs, groups=documents)
-        if by_document
-        else KFold(FOLDS).split(inputs)
-    )
     tried = {}
     for cost in costs:
         scores = np.zeros((len(items), related))
-        for inside, outside in folds:
+        for inside, outside in folds(documents):
             weights = _one_against_rest(inputs[inside], classes[inside], related, cost)
             scores[outside] = inputs[outside] @ weights[:-1] + weights[-1]
         tried[cost] = (

@@ -1,8 +1,9 @@
-"""spaCy's largest parser as a teacher of syntax, with its answers kept on disk."""
+"""Who teaches finding where people drew no tree: a large parser, or an earlier model."""
 
 import json
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +11,52 @@ import spacy
 import torch
 from tqdm import tqdm
 
+from eventwise.analysis import Span
+from eventwise.classifiers.folder import read_manifest
+from eventwise.classifiers.neural.model import NeuralModel
+from eventwise.corpus.example import Example, Structure
 from eventwise.errors import ModelError
+from eventwise.syntax.coordination import find_events, find_pairs
 from eventwise.syntax.parser import Parser
-from eventwise.syntax.sentence import Sentence, Token
+from eventwise.syntax.sentence import Link, Sentence, Token
+from eventwise.training.targets import parsed
 
 _BATCH = 12
+
+
+@dataclass(frozen=True)
+class Teaching:
+    """What a teacher makes of each text."""
+
+    found: dict[str, Structure] = field(default_factory=dict)
+    parses: dict[str, Sentence] = field(default_factory=dict)
+
+
+def by_parser(examples: Sequence[Example], cache: Path, teacher: str) -> Teaching:
+    teaching = Teaching(parses=taught_parses((e.text for e in examples), cache, teacher))
+    for text, parse in teaching.parses.items():
+        events = find_events(parse)
+        tags = {verb: parse.tokens[verb].tag for verb in events}
+        teaching.found[text] = _structure(parse, tags, find_pairs(parse, events))
+    return teaching
+
+
+def by_model(examples: Sequence[Example], folder: Path) -> Teaching:
+    """So that a model that trains further keeps what its own teacher taught it."""
+    model, teaching = NeuralModel(folder, read_manifest(folder)), Teaching()
+    sentences = tqdm(parsed(examples), "teacher", len(examples), mininterval=5)
+    for example, sentence in zip(examples, sentences, strict=True):
+        found = model.read(sentence).find()
+        teaching.found[example.text] = _structure(sentence, found.events, found.pairs)
+    return teaching
+
+
+def _structure(sentence: Sentence, tags: Mapping[int, str], pairs: Iterable[Link]) -> Structure:
+    spans = [Span(token.start, token.end) for token in sentence.tokens]
+    return Structure(
+        {spans[verb]: tag for verb, tag in tags.items()},
+        [(spans[first], spans[second]) for first, second, _ in pairs],
+    )
 
 
 def taught_parses(texts: Iterable[str], cache: Path, teacher: str) -> dict[str, Sentence]:
@@ -27,8 +69,7 @@ def taught_parses(texts: Iterable[str], cache: Path, teacher: str) -> dict[str, 
         with cache.open("a", encoding="utf-8") as lines:
             for at in tqdm(range(0, len(missing), _BATCH), desc="teacher", mininterval=5):
                 batch = missing[at : at + _BATCH]
-                parsed = parser.parse_sentences(batch)
-                for text, sentence in zip(batch, parsed, strict=True):
+                for text, sentence in zip(batch, parser.parse_sentences(batch), strict=True):
                     known[text] = Sentence(sentence.tokens)
                     lines.write(json.dumps([text, sentence.tokens]) + "\n")
                 lines.flush()
