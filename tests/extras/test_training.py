@@ -17,6 +17,7 @@ from eventwise.training.export import served_heads, write_encoder
 from eventwise.training.lessons import Lesson
 from eventwise.training.network import Network
 from eventwise.training.restore import restore
+from eventwise.training.teacher import read_parses
 from support.texts import labelled, write_lines
 
 EPOCHS = 60
@@ -61,7 +62,7 @@ def command(folder, name, epochs=EPOCHS):
 
 @pytest.fixture(scope="module")
 def trained(cli, folder):
-    cli(*command(folder, "whole"), "--teacher", parser_path())
+    cli(*command(folder, "whole"))
     return folder / "whole"
 
 
@@ -72,6 +73,14 @@ def test_the_exported_model_has_learned_to_find_and_label(cli, folder, trained):
     scores = json.loads(result.stdout)["scores"]["data"]
     assert scores["habituality"]["accuracy"]["value"] > 90
     assert scores["temporal"]["end_to_end"]["f1"] > 90
+    events = Analyzer(trained).analyze(labelled()[0]["text"]).events
+    assert [event.text for event in events] == ["opened", "walked"]
+
+
+def test_a_named_teacher_parses_every_sentence(cli, folder):
+    cli(*command(folder, "taught", 1), "--teacher", parser_path())
+    assert len(read_parses(folder / "taught.work/teacher.jsonl")) > 60
+    assert "not installed" in cli(*command(folder, "no"), "--teacher=absent", status=1).stderr
 
 
 def test_the_served_encoder_matches_torch(folder, trained, tmp_path):

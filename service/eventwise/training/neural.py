@@ -17,6 +17,7 @@ from eventwise.classifiers.neural.inputs import Vocabulary
 from eventwise.classifiers.neural.model import BACKGROUND, ENCODER, HEADS, TOKENIZER, NeuralModel
 from eventwise.corpus.example import Example, label_counts
 from eventwise.errors import OptionError
+from eventwise.syntax.download import parser_path
 from eventwise.training.calibration import fit_scaling, fit_thresholds
 from eventwise.training.curriculum import Curriculum
 from eventwise.training.export import served_heads, write_encoder
@@ -27,6 +28,9 @@ from eventwise.training.network import Network
 from eventwise.training.recipe import Recipe
 from eventwise.training.restore import restore
 from eventwise.training.teacher import Teaching, by_model, by_parser
+
+#: An earlier model's share of the final weights. On `dev`, the blend beats the later model alone.
+_KEPT = 0.3
 
 
 def train_neural(
@@ -43,15 +47,15 @@ def train_neural(
     if earlier:
         restore(network, locate(recipe.encoder))
     with threadpool_limits(1, "blas"):  # the parser's products are too small to gain from threads
-        teaching = Teaching()
-        if recipe.teacher:
-            teaching = by_parser(_for_teacher(train), work / "teacher.jsonl", recipe.teacher)
-        elif earlier:
-            teaching = by_model(_for_teacher(train), locate(recipe.encoder))
+        teaching = _teaching(train, recipe, bool(earlier), work / "teacher.jsonl")
         curriculum = Curriculum(train, teaching, vocabulary, recipe.seed)
     if curriculum.left_out:
         print(f"Left out {curriculum.left_out} sentences longer than the window.", file=sys.stderr)
+    start = [weights.detach().clone() for weights in network.parameters()]
     fine_tune(network, curriculum, recipe, work / "checkpoint.pt")
+    if earlier:
+        for weights, before in zip(network.parameters(), start, strict=True):
+            weights.detach().lerp_(before, _KEPT)
     training = asdict(recipe) | {"encoder": encoder, "labels": label_counts(train)}
     if earlier:
         training["after"] = earlier
@@ -89,6 +93,17 @@ def _origin(name: str) -> tuple[str, dict[str, Any]]:
     if "encoder" not in training:
         raise OptionError(f"{name} is a classic or an adapted model, whose training cannot go on.")
     return training["encoder"], training
+
+
+def _teaching(train: Sequence[Example], recipe: Recipe, further: bool, cache: Path) -> Teaching:
+    """Without trees, a teacher is all that finding can be learned from, so there must be one."""
+    has_trees = any(example.structure for example in train)
+    asked = _for_teacher(train) if has_trees else merged(train)
+    if recipe.teacher:
+        return by_parser(asked, cache, recipe.teacher)
+    if further:
+        return by_model(asked, locate(recipe.encoder))
+    return Teaching() if has_trees else by_parser(asked, cache, str(parser_path()))
 
 
 def _for_teacher(train: Sequence[Example]) -> list[Example]:
