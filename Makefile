@@ -1,8 +1,9 @@
 PYTHON ?= python3
+CORPUS ?= corpus
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: install serve test test-all lint benchmark
+.PHONY: install serve test test-all lint benchmark models
 
 install: .venv/.installed
 
@@ -23,6 +24,14 @@ lint: .venv/.installed-all
 
 benchmark: .venv/.installed-all
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# Retrains what ships; see docs/training.md.
+models: .venv/.installed-all
+	$(BIN)/python -m spacy download en_core_web_trf
+	$(BIN)/eventwise train --corpus $(CORPUS) --teacher en_core_web_trf --out models.work/first
+	$(BIN)/eventwise train --corpus $(CORPUS) --encoder models.work/first --epochs 3 \
+		--work models.work/second --out models/neural
+	$(BIN)/eventwise train --corpus $(CORPUS) --kind classic --out models/classic
 
 .venv/.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
