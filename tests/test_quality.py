@@ -9,8 +9,8 @@ from eventwise.evaluation.scores import summarise
 from support.processes import ROOT
 
 FLOORS = {
-    "neural": {"temporal": 85, "causal": 76, "AFTER": 84, "end to end": 84, "behaviour": 86},
-    "classic": {"temporal": 77, "causal": 60, "AFTER": 80, "end to end": 76, "behaviour": 77},
+    "neural": {"temporal": 87, "causal": 80, "AFTER": 86, "end to end": 86, "behaviour": 90},
+    "classic": {"temporal": 81, "causal": 62, "AFTER": 80, "end to end": 80, "behaviour": 77},
 }
 
 
