@@ -44,21 +44,20 @@ def train_neural(
     tokenizers: type = AutoTokenizer
     vocabulary = Vocabulary(tokenizers.from_pretrained(encoder).backend_tokenizer)  # type: ignore[attr-defined]
     network = Network(encoder, vocabulary.markers)
+    training = asdict(recipe) | {"encoder": encoder, "labels": label_counts(train)}
+    start = []
     if earlier:
         restore(network, locate(recipe.encoder))
+        start = [(weights, weights.detach().clone()) for weights in network.parameters()]
+        training["after"] = earlier
     with threadpool_limits(1, "blas"):  # the parser's products are too small to gain from threads
         teaching = _teaching(train, recipe, bool(earlier), work / "teacher.jsonl")
         curriculum = Curriculum(train, teaching, vocabulary, recipe.seed)
     if curriculum.left_out:
         print(f"Left out {curriculum.left_out} sentences longer than the window.", file=sys.stderr)
-    start = [weights.detach().clone() for weights in network.parameters()]
     fine_tune(network, curriculum, recipe, work / "checkpoint.pt")
-    if earlier:
-        for weights, before in zip(network.parameters(), start, strict=True):
-            weights.detach().lerp_(before, _KEPT)
-    training = asdict(recipe) | {"encoder": encoder, "labels": label_counts(train)}
-    if earlier:
-        training["after"] = earlier
+    for weights, before in start:
+        weights.detach().lerp_(before, _KEPT)
     write_model(network, vocabulary, dev, Manifest("neural", "1", training=training), out)
 
 

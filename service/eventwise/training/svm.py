@@ -93,11 +93,11 @@ def fit_svm(
         raise DataError(
             f"The {task} SVM needs {2 * FOLDS} labelled pairs or more, with and without NO-REL."
         )
-    inputs = matrix(items, rows)
+    inputs, splits = matrix(items, rows), folds(documents)
     tried = {}
     for cost in costs:
         scores = np.zeros((len(items), related))
-        for inside, outside in folds(documents):
+        for inside, outside in splits:
             weights = _one_against_rest(inputs[inside], classes[inside], related, cost)
             scores[outside] = inputs[outside] @ weights[:-1] + weights[-1]
         tried[cost] = (

@@ -10,7 +10,7 @@ import numpy as np
 
 from eventwise.classifiers.neural.inputs import Integers
 from eventwise.syntax.coordination import coordinated
-from eventwise.syntax.sentence import Sentence
+from eventwise.syntax.sentence import SUBJECTS, Sentence
 
 #: How many verbs to its left a verb looks for its conjunct.
 REACH = 10
@@ -18,7 +18,6 @@ REACH = 10
 FEATURE_ROWS = 2048
 _LONGEST_PATH = 4
 _LONGEST_LIST = 60  # tokens from a member of a list to its "and"
-_SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,7 @@ class _Describer:
         ]
         self._verbs = [index for index, token in enumerate(self._tokens) if token.is_verb]
         self._chains = {v: [v, *islice(sentence.ancestors(v), _LONGEST_PATH)] for v in verbs}
-        self._subject = {v: bool(sentence.dependents(v, *_SUBJECTS)) for v in verbs}
+        self._subject = {v: bool(sentence.dependents(v, *SUBJECTS, "expl")) for v in verbs}
         self._auxiliary = {
             v: next((self._tokens[a].tag for a in sentence.dependents(v, "aux", "auxpass")), "")
             for v in verbs
